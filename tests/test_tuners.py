@@ -9,6 +9,7 @@ from problems import GROUPS, linear_error, linear_problem, ridge
 from sklearn.linear_model import BayesianRidge
 
 import gradreg_core as gc
+from gradreg_core.race.problems import surface
 
 TUNERS = [gc.adreg, gc.hypergradient, gc.evidence, gc.leave_one_out]
 SOLVERS = ["dense", "matrix-free"]
@@ -75,6 +76,19 @@ def test_hypergradient_ends_at_a_minimum_of_the_validation_error(solver, seed):
     shared = min(validation_error([v, v], *sets) for v in np.linspace(-8, 3, 30))
     assert tuned.converged
     assert validation_error(found, *sets) < 1.004 * min(lowest.fun, shared)
+
+
+@pytest.mark.parametrize("seed", [201, 202, 206, 208])
+def test_hypergradient_is_not_lured_by_a_chance_dip_under_light_decay(seed):
+    # With more weights than rows, every light decay overfits, some a little less.
+    train, held_out, test, loss, net, w, groups = surface(
+        0.3, np.random.default_rng(seed), idle=17
+    )
+    error = gc.Error(net, loss)
+    tuned = gc.hypergradient(error, w, groups, train, held_out, max_updates=1)
+    rows = [np.vstack(pair) for pair in zip(train, held_out, strict=True)]
+    guess = gc.minimize(lambda w: error(w, *rows) + 0.01 * w @ w, w).weights
+    assert error(tuned.weights, *test) < 1.5 * error(guess, *test)
 
 
 def test_hypergradient_ignores_the_units_of_the_error():

@@ -44,9 +44,9 @@ def oil_flow(rng: np.random.Generator) -> Sample:
     return for_network(split(x, t, 200), sum_of_squares, rng)
 
 
-def surface(noise: float, rng: np.random.Generator) -> Sample:
-    """A smooth function of three inputs, with variance near 1, and two idle inputs."""
-    x = rng.uniform(-1.7, 1.7, (200 + _TEST, 5))
+def surface(noise: float, rng: np.random.Generator, idle: int = 2) -> Sample:
+    """A smooth function of three inputs, with variance near 1, and `idle` others."""
+    x = rng.uniform(-1.7, 1.7, (200 + _TEST, 3 + idle))
     h = np.sin(1.5 * x[:, 0]) + 0.5 * x[:, 1] * x[:, 2] + 0.5 * x[:, 1]
     t = rng.normal(h, noise)[:, None]
     return for_network(split(x, t, 200), sum_of_squares, rng)

@@ -55,9 +55,8 @@ def search(folds: Sequence[Problem], nu: Array, plan: Plan) -> Found:
     starts = [fold.start for fold in folds]
     longer = plan.coarse._replace(steps=2 * plan.coarse.steps)
     first = _Trial(folds, plan, nu, starts, longer)
-    trials = [first, *_walk(first, 1 / _FACTOR)]
-    if _best(trials).error > first.error - _CLEAR * first.scatter:
-        trials += _walk(first, _FACTOR)
+    # A gain one way may be a chance dip among overfits, so look both ways.
+    trials = [first, *_walk(first, 1 / _FACTOR), *_walk(first, _FACTOR)]
     # A rough fit can owe its low error to stopping early, so train the winner fully.
     while (close := _best(trials)).budget.steps < plan.fine.steps:
         trials[trials.index(close)] = close.then(close.nu, plan.fine)
