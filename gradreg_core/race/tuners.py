@@ -65,8 +65,10 @@ class _Interruptible(Problem):
         self.in_fit_units()
         self.draw = draw
         self.fits: list[tuple[Array, Array]] = []
+        self.trying = self.shared(LIGHT)
 
     def fit(self, nu: Array, w: Array, budget: Budget, rows: Rows = ()) -> Fit:
+        self.trying = nu
         fit = super().fit(nu, w, budget, rows)
         self.fits.append((nu, fit.weights))
         return fit
@@ -83,6 +85,6 @@ class _Interruptible(Problem):
         if found:
             nu, w = found.nu, found.weights[0]
         else:
-            nu, w = self.fits[best()] if self.fits else (self.shared(LIGHT), self.start)
+            nu, w = self.fits[best()] if self.fits else (self.trying, self.start)
         draw.setting = nu
         return draw.fit(draw.available, w, nu)
