@@ -20,9 +20,9 @@ Training: TypeAlias = Callable[[Draw, Rows, Array, Any], Array]
 TUNING = 3 / 4
 #: Of the round values tried on other draws, this did best on the noisy networks.
 FIXED_DECAY = 0.003
-DECAYS = 1, 0.15, 0.03, 0.006, 0.001, 1e-4, 2e-6
-VARIANCES = 1, 0.3, 0.1, 0.02, 0.003, 3e-4, 1e-5
-SIZES = 1, 2, 3, 4, 6, 8, 10
+DECAYS = 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0
+VARIANCES = 1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0
+SIZES = 1, 2, 3, 4, 5, 6, 8, 10
 # On other draws, eight sets of noise did better than four or one.
 _ROUNDS = 8
 # Early stopping waits this many steps beyond twice its best.
