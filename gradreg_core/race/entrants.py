@@ -23,8 +23,8 @@ FIXED_DECAY = 0.003
 DECAYS = 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0.0003, 0
 VARIANCES = 1, 0.3, 0.1, 0.03, 0.01, 0.003, 0.001, 0
 SIZES = 1, 2, 3, 4, 5, 6, 8, 10
-# On other draws, eight sets of noise did better than four or one.
-_ROUNDS = 8
+# Steps between renewals of the noise. More overfit the copies, and fewer stall L-BFGS.
+_RENEWAL = 15
 # Early stopping waits this many steps beyond twice its best.
 _PATIENCE = 100
 
@@ -101,12 +101,14 @@ def with_noise(draw: Draw, examples: Rows, w: Array, variance: float) -> Array:
     Within a pair the noise's first-order effect cancels, so two copies are enough.
     """
     (x, t), fits = examples, []
-    for rounds_left in range(_ROUNDS, 0, -1):
+    step_cost = 2 * len(x) / len(draw.available[0])
+    rounds = max(1, round(draw.meter.left / (_RENEWAL * step_cost)))
+    for rounds_left in range(rounds, 0, -1):
         noise = draw.rng.normal(0, np.sqrt(variance), x.shape)
         with draw.meter.at_most(draw.meter.left / rounds_left):
             w = draw.fit(join((x + noise, t), (x - noise, t)), w)
         fits.append(w)
-    return np.mean(fits[_ROUNDS // 2 :], axis=0)
+    return np.mean(fits[rounds // 2 :], axis=0)
 
 
 def with_slope_penalty(draw: Draw, examples: Rows, w: Array, nu: float) -> Array:
